@@ -11,6 +11,8 @@ export interface OutputPart {
   readonly place: number;
   /** Whether the column holds finished CSV: one or more fields as the input spelled them. */
   readonly spelled: boolean;
+  /** The column to print in the rows that carry no spelling. */
+  readonly otherwise?: ColumnId;
 }
 
 /** Delimiters that no number or date holds. */
@@ -21,27 +23,33 @@ export function writeCsvLine(segment: Segment, parts: readonly OutputPart[], sty
   const at = segment.name("at");
   const putNull = style.nullText === "" ? at : `${writer}.null(${at})`;
   const sizes = [String(parts.length * (LONGEST_PRINT + Buffer.byteLength(style.nullText)))];
-  const puts = parts.map((part): string => {
+  const put = (part: OutputPart): string => {
     if (part.spelled) {
       const span = segment.span(part.column);
+      const unspelled =
+        part.otherwise === undefined ? putNull : put({ column: part.otherwise, place: part.place, spelled: false });
       sizes.push(spanLength(span));
-      return `${span.start} < 0 ? ${putNull} : copy(${spanArguments(span)}, ${at})`;
+      return `${span.start} < 0 ? ${unspelled} : copy(${spanArguments(span)}, ${at})`;
     }
     const direct = printsDirectly(style) ? printer(segment.typeOf(part.column), at, segment, part.column) : null;
     if (direct) return `${segment.value(part.column)} === ${segment.value(part.column)} ? ${direct} : ${putNull}`;
     const span = textOf(segment, part, style);
     sizes.push(`2 * ${spanLength(span)}`);
     return `${writer}.text(${at}, ${spanArguments(span)})`;
-  });
+  };
+  const puts = parts.map(put);
   segment.line(`let ${at} = $out.reserve(${sizes.join(" + ")});`);
-  puts.forEach((put, index) => {
+  puts.forEach((code, index) => {
     const after = index < puts.length - 1 ? style.delimiter : style.newline;
-    segment.line(`${at} = ${put};`, ...[...after].map((mark) => `heap.view.setUint8(${at}++, ${mark.charCodeAt(0)});`));
+    segment.line(
+      `${at} = ${code};`,
+      ...[...after].map((mark) => `heap.view.setUint8(${at}++, ${mark.charCodeAt(0)});`),
+    );
   });
   segment.line(`$out.commit(${at});`);
 }
 
-const printsDirectly = (style: CsvStyle): boolean =>
+export const printsDirectly = (style: CsvStyle): boolean =>
   style.spellings === null && HARMLESS_DELIMITERS.includes(style.delimiter) && !/\d/.test(style.nullText);
 
 function printer(type: SqlType, at: string, segment: Segment, column: ColumnId): string | null {

@@ -12,6 +12,8 @@ export interface Stretch {
   readonly column: ColumnId;
   readonly first: number;
   readonly last: number;
+  /** It is one date or timestamp, and is left NULL where printing the value gives the same bytes. */
+  readonly onlyIfOdd?: boolean;
 }
 
 export function scanCsv(
@@ -69,7 +71,12 @@ function defineText(segment: Segment, column: ColumnId, csv: string, index: numb
 }
 
 /** A stretch is the input's own bytes if the output would spell them alike, and otherwise a rewritten copy. */
-function defineStretch(segment: Segment, { column, first, last }: Stretch, csv: string, options: ScannerOptions): void {
+function defineStretch(
+  segment: Segment,
+  { column, first, last, onlyIfOdd }: Stretch,
+  csv: string,
+  options: ScannerOptions,
+): void {
   const { layout, style } = options;
   const swaps = layout.columns.some((_, index) => index >= first && index <= last && swapsMark(options, index));
   const alike = style?.delimiter === layout.delimiter && style.nullText === "" && !swaps;
@@ -78,11 +85,20 @@ function defineStretch(segment: Segment, { column, first, last }: Stretch, csv: 
   const end = segment.local("to", `${inField(last, table.FIELD_END)} + ${quotes(last)}`);
   const memo = segment.memo();
   segment.line(
+    onlyIfOdd ? `if (${isPrintedAlike(first, layout)}) ${start} = -1; else` : "",
     `if (${alike ? `${inRow(table.ROW_IRREGULAR)} !== 0` : "true"}) {`,
     `${csv}.rewrite(${first}, ${last}, ${memo}); ${start} = ${memo}.from; ${end} = ${memo}.to;`,
     "}",
   );
   segment.row.set(column, { span: { start, end } });
+}
+
+/** The fast parsers take no date but YYYY-MM-DD. Of their timestamps, the shortest with a space are standard. */
+function isPrintedAlike(index: number, layout: CsvLayout): string {
+  const isFast = `Math.abs(heap.view.getFloat64($row + ${entry(index, table.FIELD_VALUE)}, true)) < Infinity`;
+  if (layout.columns[index].type.kind === "date") return isFast;
+  const [start, end] = [inField(index, table.FIELD_START), inField(index, table.FIELD_END)];
+  return `${isFast} && ${end} - ${start} === 19 && heap.view.getUint8(${start} + 10) === 0x20`;
 }
 
 export function scanRows(segment: Segment, scan: ScanOperation | null): void {

@@ -1,9 +1,9 @@
 import type { CsvStyle } from "../../types/csv-layout.ts";
-import { heap, type Region } from "../storage/heap.ts";
+import { loops, type Region } from "../storage/heap.ts";
 import { compare, copy, Memo } from "../storage/spans.ts";
 import { encodeText } from "../storage/text.ts";
 
-const QUOTE = 0x22;
+const { putCsvText } = loops;
 
 /** Writes text as a field, in quotes only where they are needed. */
 export class FieldWriter {
@@ -23,24 +23,9 @@ export class FieldWriter {
   /** Needs room for the NULL text, or for twice the text and two quotes. */
   text(at: number, from: number, to: number): number {
     if (from < 0) return this.null(at);
-    if (!this.needsQuotes(from, to)) return copy(from, to, at);
-    let end = at;
-    heap.view.setUint8(end++, QUOTE);
-    for (let read = from; read < to; read++) {
-      const byte = heap.view.getUint8(read);
-      if (byte === QUOTE) heap.view.setUint8(end++, QUOTE);
-      heap.view.setUint8(end++, byte);
-    }
-    heap.view.setUint8(end, QUOTE);
-    return end + 1;
-  }
-
-  private needsQuotes(from: number, to: number): boolean {
-    const { delimiter, nullText } = this;
-    for (let at = from; at < to; at++) {
-      const byte = heap.view.getUint8(at);
-      if (byte === delimiter || (byte <= QUOTE && (byte === QUOTE || byte === 0x0a || byte === 0x0d))) return true;
-    }
-    return from === to || (nullText.to > nullText.from && compare(from, to, nullText.from, nullText.to) === 0);
+    const { nullText } = this;
+    const readsAsNull =
+      from === to || (nullText.to > nullText.from && compare(from, to, nullText.from, nullText.to) === 0);
+    return putCsvText(at, from, to, this.delimiter, Number(readsAsNull));
   }
 }

@@ -1,13 +1,14 @@
 /**
  * What the engine carries past each step. It differs from the plan's columns in two ways. Keys that nothing compares
- * are left behind. A column selected from CSV travels to CSV output as its bytes, in a text column of the engine's own.
+ * are left behind. A column selected from CSV travels to CSV output as its bytes, in a text column of the engine's own,
+ * unless it is also a sort key whose value tells its spelling.
  */
 import { columnsRead } from "../../plan/columns.ts";
 import type { PassCall, Step, Steps } from "../../plan/steps.ts";
 import type { ColumnId } from "../../types/column.ts";
 import type { CsvStyle } from "../../types/csv-layout.ts";
 import { INTEGER, type SqlType, TEXT } from "../../types/sql-type.ts";
-import type { OutputPart } from "../codegen/output.ts";
+import { type OutputPart, printsDirectly } from "../codegen/output.ts";
 import type { Stretch } from "../codegen/scan.ts";
 import type { Source } from "../contract.ts";
 
@@ -20,12 +21,15 @@ export class Demand {
   private readonly stretches = new Map<number, Stretch[]>();
   /** For each column whose spelling can be carried, the column that carries it alone. */
   private readonly spellings = new Map<ColumnId, ColumnId>();
+  /** Sort keys that the output prints from their values, so that no row holds them twice. */
+  private readonly reprinted = new Set<ColumnId>();
   private nextColumn: ColumnId;
 
   constructor(plan: Steps, sources: ReadonlyMap<string, Source>, style: CsvStyle | null) {
     this.plan = plan;
     this.rowNumber = plan.columns.length;
     this.nextColumn = this.rowNumber + 1;
+    if (style && printsDirectly(style) && !this.partsRows) this.findReprinted();
     if (style) for (const step of plan.steps) this.traceSpellings(step, sources, style);
     for (const step of plan.steps.toReversed()) this.propagate(step);
   }
@@ -66,16 +70,37 @@ export class Demand {
     return pairs.filter(([column]) => this.after(step.id).has(column));
   }
 
+  /** Whether a step parts or renames the columns of a scan on their way to the output. */
+  private get partsRows(): boolean {
+    return this.plan.steps.some(({ kind }) => ["group", "join", "union", "branch"].includes(kind));
+  }
+
+  /** A number is too short to gain by it, and a sort with a `top` stores few rows. */
+  private findReprinted(): void {
+    for (const step of this.plan.steps) {
+      if (step.kind !== "sort" || step.method !== "full" || step.top) continue;
+      for (const { column } of step.keys)
+        if (["text", "date", "timestamp"].includes(this.typeOf(column).kind)) this.reprinted.add(column);
+    }
+  }
+
   private traceSpellings(step: Step, sources: ReadonlyMap<string, Source>, style: CsvStyle): void {
     const spell = (column: ColumnId): ColumnId => {
       this.spellings.set(column, this.nextColumn);
       return this.nextColumn++;
     };
     if (step.kind === "scan" && sources.get(step.table)?.kind === "csv") {
-      const copied = step.columns.filter(({ column }) => !(style.excel && this.typeOf(column).kind === "text"));
+      const copied = step.columns.filter(
+        ({ column }) => !(this.typeOf(column).kind === "text" && (style.excel || this.reprinted.has(column))),
+      );
       this.stretches.set(
         step.id,
-        copied.map(({ column, index }) => ({ column: spell(column), first: index, last: index })),
+        copied.map(({ column, index }) => ({
+          column: spell(column),
+          first: index,
+          last: index,
+          onlyIfOdd: this.reprinted.has(column),
+        })),
       );
     } else if (step.kind === "union" || step.kind === "branch") {
       for (const entry of step.columns) {
@@ -98,7 +123,7 @@ export class Demand {
       return this.renames(step, input).flatMap(([, source]) => source ?? []);
     if (step.kind === "output") {
       this.planOutput(step);
-      for (const { column } of this.output) this.after(step.id).add(column);
+      for (const { column, otherwise = column } of this.output) this.after(step.id).add(column).add(otherwise);
       return [...this.after(step.id), ...(step.turnBack ?? [])];
     }
     if (step.kind === "pass")
@@ -110,14 +135,16 @@ export class Demand {
 
   /** Neighbours in the input that stay neighbours are copied together, when nothing parts or renames them on the way. */
   private planOutput({ columns }: Extract<Step, { kind: "output" }>): void {
-    const parting = this.plan.steps.some(({ kind }) => ["group", "join", "union", "branch"].includes(kind));
-    const stretches = parting ? [] : ([...this.stretches.values()][0] ?? []);
+    const stretches = this.partsRows ? [] : ([...this.stretches.values()][0] ?? []);
     const alone = new Map(stretches.map((stretch) => [stretch.column, stretch]));
     let open: Stretch | undefined;
     columns.forEach(({ column }, place) => {
       const spelling = this.spellings.get(column);
       const own = spelling === undefined ? undefined : alone.get(spelling);
-      if (open && own?.first === open.last + 1) {
+      if (own?.onlyIfOdd) {
+        open = undefined;
+        this.output.push({ column: own.column, place, spelled: true, otherwise: column });
+      } else if (open && own?.first === open.last + 1) {
         open = { column: this.nextColumn++, first: open.first, last: own.last };
         stretches.push(open);
         this.output[this.output.length - 1] = { column: open.column, place, spelled: true };

@@ -29,6 +29,7 @@ export interface Loops {
   compare(aFrom: number, aTo: number, bFrom: number, bTo: number): number;
   putTextKey(at: number, from: number, to: number, flip: number, nullByte: number): number;
   decodeTextKey(at: number, flip: number, target: number, capacity: number): number;
+  putCsvText(at: number, from: number, to: number, delimiter: number, quoted: number): number;
   printScaled(at: number, value: number, scale: number): number;
   printShortReal(at: number, value: number): number;
   printDay(at: number, days: number): number;

@@ -5,7 +5,7 @@
 export { parseFields } from "./fields";
 export { dropBeaten, keysEnd, moveSlots, numberKeys } from "./keys";
 export { mergeBatch, mergeStart, skipBelow } from "./merge";
-export { printDay, printMoment, printScaled, printShortReal } from "./print";
+export { printDay, printMoment, printScaled, printShortReal, putCsvText } from "./print";
 export { gather, touchRecords } from "./records";
 export { sortRecords } from "./sort";
 export { compare, copy, decodeTextKey, putTextKey } from "./spans";

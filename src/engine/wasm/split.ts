@@ -16,7 +16,7 @@ import {
   TEXT_AFTER_QUOTE,
 } from "../csv/table-layout";
 
-const QUOTE = 0x22;
+export const QUOTE = 0x22;
 const LF = 0x0a;
 const CR = 0x0d;
 const SPACE = 0x20;
@@ -32,6 +32,11 @@ function marksIn16(at: usize, delimiters: v128): u64 {
 function marksIn(at: usize, delimiters: v128): u64 {
   const low = marksIn16(at, delimiters) | (marksIn16(at + 16, delimiters) << 16);
   return low | (marksIn16(at + 32, delimiters) << 32) | (marksIn16(at + 48, delimiters) << 48);
+}
+
+/** The first delimiter, quote or line break in 16 bytes, or their end. */
+export function firstMark(at: usize, delimiter: i32): usize {
+  return at + <usize>ctz(inline.always(marksIn16(at, i8x16.splat(<i8>delimiter))) | 0x10000);
 }
 
 function onlySpaces(from: usize, to: usize): bool {
