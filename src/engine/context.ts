@@ -9,7 +9,7 @@ export interface Piece {
   readonly tape: Tape;
   readonly rows: number;
   /** What an earlier reader noted about each row. It is read only once. */
-  readonly beside?: Tape;
+  readonly beside?: readonly Tape[];
 }
 
 /** What a thread lends to the steps of one stage. */

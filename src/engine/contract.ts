@@ -10,7 +10,13 @@ export type Source = {
   /** Roughly how large it is, or Infinity if that is not known. Small inputs start no threads. */
   readonly bytes: number;
 } & (
-  | { readonly kind: "csv"; readonly layout: CsvLayout; readonly open: () => AsyncIterable<CsvPart> }
+  | {
+      readonly kind: "csv";
+      readonly layout: CsvLayout;
+      /** How many parts it has, if they are expected to be plain files. */
+      readonly plainFiles?: number;
+      readonly open: () => AsyncIterable<CsvPart>;
+    }
   | {
       readonly kind: "rows";
       /** For messages. */

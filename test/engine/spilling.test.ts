@@ -64,3 +64,18 @@ test("a value that cannot spill ends in an error that names the window", async (
     message: expect.stringContaining("group_concat(s) OVER ()"),
   });
 });
+
+test("a sort key is spelled as it is when only selected", async () => {
+  const moments = ["2024-01-01 10:00:00", "2024-01-01T10:00:01", "2024-01-01 10:00:02.500", "2024-01-01 12:00+01", ""];
+  const more = ['"2024-01-02 10:00:00"', "2024-01-03", "2024-01-04 10:00:00Z", "9999-12-31 23:59:59", "NA"];
+  const days = ["2024-02-29", '"0001-01-01"', "", "NULL", "9999-12-31"];
+  const texts = ["a", '"b"', '""', "", '"c,d"', '"say ""hi"""', ' e "f" ', `"${"g".repeat(40)};\n"`, "NULL", "é"];
+  const stamps = [...moments, ...more];
+  const table = `n,k,at,day\n${lines(50, (n) => `${n},${texts[n % 10]},${stamps[Math.floor(n / 5) % 10]},${days[n % 5]}`)}`;
+  const tables = { t: join(scratch({ "t.csv": table }), "t.csv") };
+  for (const style of [{}, { outDelimiter: ";" }, { outNull: "NULL" }]) {
+    const selected = await runToCsv("SELECT * FROM t", { tables, ...style });
+    const sorted = await runToCsv("SELECT * FROM t ORDER BY n + 0, k, at DESC, day", { tables, ...style });
+    expect(sorted.csv).toBe(selected.csv);
+  }
+});

@@ -1,5 +1,6 @@
 /** The two loops of a subjob whose partitions arrive mixed. One keeps a state for every key, and the other reads them. */
 import type { ColumnId } from "../../types/column.ts";
+import { TOUCH_BATCH } from "../records/key-layout.ts";
 import type { KeyedStates } from "../records/key-table.ts";
 import { accept, braced, declare, run, type Totals } from "./kernels.ts";
 import { type Layout, loopOverNumbered, shapesOf } from "./records.ts";
@@ -17,6 +18,10 @@ interface Part {
   readonly isText: boolean;
 }
 
+function touch(segment: Segment, parts: readonly Part[], start: string, end: string): void {
+  for (const { list, isText } of parts) if (!isText) segment.line(`${list}.touch(${start}, ${end}, 8);`);
+}
+
 /** Opens the loop, and returns code for the number of the row's key. The states of the batch are fetched together. */
 function loopOverKeys(
   segment: Segment,
@@ -26,7 +31,7 @@ function loopOverKeys(
 ): string {
   const start = segment.local("numbers", numbers);
   const end = segment.local("end", `${start} + 2 * ($to - $from)`);
-  for (const { list, isText } of parts) if (!isText) segment.line(`${list}.touch(${start}, ${end}, 8);`);
+  touch(segment, parts, start, end);
   return loopOverNumbered(segment, layout, `${start} + 2 * ($index - $from)`, wanted);
 }
 
@@ -73,7 +78,7 @@ export function lookUpTotals(
   segment: Segment,
   totals: Totals,
   { layout, wanted }: KeyedRows,
-  { states }: KeyedStates,
+  states: KeyedStates,
   step: number,
 ): void {
   const { parts } = declareLists(segment, totals, step);
@@ -83,6 +88,21 @@ export function lookUpTotals(
     parts,
     "($scope.beside += 2 * ($to - $from)) - 2 * ($to - $from)",
   );
+  answer(segment, totals, parts, states, key);
+}
+
+/** Like `lookUpTotals`, in a loop that is open already and that meets every row of the piece. */
+export function lookUpEach(segment: Segment, totals: Totals, states: KeyedStates, step: number): void {
+  const { parts } = declareLists(segment, totals, step);
+  const note = segment.local("note", "$scope.beside");
+  const batch = 8 * TOUCH_BATCH;
+  segment.line(`$scope.beside += 8;`, `if (${note} % ${batch} === 0) {`);
+  touch(segment, parts, note, `Math.min(${note} + ${batch}, $scope.besideEnd)`);
+  segment.line("}");
+  answer(segment, totals, parts, states, segment.local("number", `heap.view.getInt32(${note}, true)`));
+}
+
+function answer(segment: Segment, totals: Totals, parts: readonly Part[], { states }: KeyedStates, key: string): void {
   parts.forEach(({ variable, list }, part) => {
     segment.shared("adopted", `${list}.adopt(${segment.constant(states[part])})`);
     segment.line(`${variable} = ${list}.get(${key});`);

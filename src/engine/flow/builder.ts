@@ -3,7 +3,7 @@ import { lowerTotals } from "../../lower/pass.ts";
 import { columnsOfKeys } from "../../plan/columns.ts";
 import type { Step, Steps } from "../../plan/steps.ts";
 import type { ColumnId } from "../../types/column.ts";
-import type { CsvStyle } from "../../types/csv-layout.ts";
+import type { CsvLayout, CsvStyle } from "../../types/csv-layout.ts";
 import { joinMatches } from "../codegen/join.ts";
 import { runGroups } from "../codegen/kernels.ts";
 import { type Layout, layoutOf } from "../codegen/records.ts";
@@ -14,8 +14,9 @@ import type { Source } from "../contract.ts";
 import type { Demand } from "./demand.ts";
 import { type Feed, Flow, type Stored } from "./flow.ts";
 import { runKernel, runPass } from "./pass.ts";
+import { stepsToRepeat } from "./rescan.ts";
 import { collect, type Session } from "./session.ts";
-import { joinTotals } from "./subjob.ts";
+import { joinTotals, type Rescan } from "./subjob.ts";
 import { CsvFeed, feedRows } from "./table-feeds.ts";
 
 type StepOf<Kind> = Extract<Step, { kind: Kind }>;
@@ -71,10 +72,7 @@ export class FlowBuilder {
       case "filter":
         return flow.segment.open(`if (${flow.segment.evaluate(lowerCondition(step.condition), step.sql)}) {`);
       case "compute":
-        for (const { column, value, sql } of step.computed) {
-          flow.segment.row.set(column, { value: flow.segment.evaluate(lowerScalar(value), sql) });
-        }
-        return;
+        return compute(flow.segment, step);
       case "sort": {
         if (step.method === "full") return flow.sort(step.keys, step.top, after, id);
         const kept = columnsOfKeys(step.keys.slice(0, step.kept));
@@ -84,7 +82,8 @@ export class FlowBuilder {
       case "pass":
         return runPass(flow, step, plan, demand);
       case "subjob":
-        if (!step.clustered || step.keys.length === 0) return joinTotals(this.session, flow, step, plan, demand);
+        if (!step.clustered || step.keys.length === 0)
+          return joinTotals(this.session, flow, step, plan, demand, this.rescanOf(step.inputs[0]));
         return runKernel(flow, lowerTotals(step.keys, step.calls, plan.columns), { before, after }, id);
       case "group":
         flow.keepTogether(step.keys, before, id);
@@ -125,31 +124,38 @@ export class FlowBuilder {
 
   private scan(step: StepOf<"scan">): Flow {
     const { session, demand } = this;
-    const { plan, sources, style } = this.inputs;
+    const { plan, sources } = this.inputs;
     const source = sources.get(step.table);
     if (!source) throw new Error(`No source was given for ${step.table}.`);
     const order = step.sortedBy
       .map(({ column, direction }) => plan.columns[column].name + (direction === "desc" ? " DESC" : ""))
       .join(", ");
-    const flow = this.start(step, (stage, { sorts }) =>
+    const flow: Flow = this.start(step, (stage, { sorts }) =>
       source.kind === "csv"
-        ? new CsvFeed(session, stage, { step, order }).run(source, sorts)
+        ? new CsvFeed(session, stage, { step, order, kept: flow.kept }).run(source, sorts)
         : feedRows(session, stage, { step, order }, source),
     );
     if (source.kind === "rows") scanRows(flow.segment, step);
-    else
-      flow.csv = scanCsv(
-        flow.segment,
-        step,
-        { layout: source.layout, style },
-        demand.after(step.id),
-        demand.stretchesOf(step.id),
-      );
+    else this.scanCsv(flow, step, source.layout);
     if (step.sortedBy.length > 0)
       checkOrder(flow.segment, step, source.kind === "csv" ? "$scope.csv.line" : "$index", order);
     // Rows arrive in batches of any size, and in this thread. The workers should do the rest.
     if (source.kind === "rows") flow.handOver(demand.after(step.id), step.id);
     return flow;
+  }
+
+  private scanCsv(flow: Flow, step: StepOf<"scan">, layout: CsvLayout): void {
+    const { demand, style } = this.inputs;
+    flow.csv = scanCsv(flow.segment, step, { layout, style }, demand.after(step.id), demand.stretchesOf(step.id));
+  }
+
+  private rescanOf(id: number): Rescan | null {
+    const repeated = stepsToRepeat(this.inputs.plan, this.inputs.sources, id);
+    if (!repeated) return null;
+    return (flow) => {
+      this.scanCsv(flow, repeated.scan, repeated.layout);
+      for (const step of repeated.computes) compute(flow.segment, step);
+    };
   }
 
   private single(step: Step): Flow {
@@ -190,6 +196,12 @@ export class FlowBuilder {
     const flow = await this.flowOf(id);
     const { layout, pieces } = flow.store(layoutOf(flow.segment, this.demand.after(id)), id, true);
     return { layout, pieces: await collect(pieces) };
+  }
+}
+
+function compute(segment: Segment, step: StepOf<"compute">): void {
+  for (const { column, value, sql } of step.computed) {
+    segment.row.set(column, { value: segment.evaluate(lowerScalar(value), sql) });
   }
 }
 

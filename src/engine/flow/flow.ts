@@ -3,6 +3,7 @@ import type { SqlType } from "../../types/sql-type.ts";
 import { type Layout, layoutOf, loopOverRecords, shapesOf, writeRecord } from "../codegen/records.ts";
 import { Segment } from "../codegen/segment.ts";
 import type { Piece } from "../context.ts";
+import type { KeptChunk } from "../csv/kept-chunks.ts";
 import type { ScannerOptions } from "../csv/scanner.ts";
 import type { SorterOptions } from "../holders/sorter.ts";
 import type { HolderSpec, Link, Stage } from "../threads/protocol.ts";
@@ -26,6 +27,8 @@ export interface Stored {
 export class Flow {
   segment: Segment;
   csv: ScannerOptions | null = null;
+  /** Set before the stage runs, to have its scan add the chunks that it reads. */
+  kept: KeptChunk[] | undefined;
   private readonly session: Session;
   private feed: Feed;
   private links: Link[] = [];

@@ -4,6 +4,7 @@ import { TransomError } from "../../types/error.ts";
 import type { Piece } from "../context.ts";
 import { type CsvPart, Misfit, type Source } from "../contract.ts";
 import { chunksOf, chunksOfFile } from "../csv/chunks.ts";
+import type { KeptChunk } from "../csv/kept-chunks.ts";
 import { LONGEST_RECORD, recordTooLong } from "../csv/records.ts";
 import type { StrayField } from "../csv/scanner.ts";
 import { outOfOrder } from "../records/order-check.ts";
@@ -18,6 +19,8 @@ export interface TableScan {
   readonly step: ScanOperation & { readonly id: number };
   /** The declared order, for messages. */
   readonly order: string;
+  /** If set, the accepted chunks are added to it, and stay readable until the run ends. */
+  readonly kept?: KeptChunk[];
 }
 
 /** Follows a table from task to task. */
@@ -111,7 +114,7 @@ export class CsvFeed {
         const file = store.openInput(part.file);
         yield* this.scanPart(part, chunksOfFile(file, part.plainFrom, options));
         // Only now is no thread reading it.
-        store.closeInput(file.input.descriptor);
+        if (!this.scan.kept) store.closeInput(file.input.descriptor);
       }
     }
   }
@@ -125,17 +128,19 @@ export class CsvFeed {
     let rest: { readonly tape: Tape; readonly quoteLine: number } | null = null;
     for await (const { job: guess, tape, position, epoch } of session.ahead(this.submitAll(chunks))) {
       const tapes: Tape[] = rest ? [rest.tape, tape] : [tape];
+      const start = position - (rest?.tape.bytes ?? 0);
       let job = guess;
       if (rest) this.epoch++;
       if (rest || (this.learns && epoch !== this.epoch)) {
         // The chunk did not start at a record after all, or its thread had learnt from one that did not.
         for await (const piece of guess.pieces) store.free(piece.tape);
-        job = this.submit(tapes, position - (rest?.tape.bytes ?? 0));
+        job = this.submit(tapes, start);
       }
       const pieces = await collect(job.pieces);
       const report = this.accept(outcomeOf(job));
+      this.keep(tapes, start, report);
       rest = report.rest && {
-        tape: this.restOf(tapes, report.rest.start),
+        tape: this.copyOf(tapes, report.rest.start, Infinity, false),
         quoteLine: report.rest.quoteLine - report.lines,
       };
       for (const each of tapes) store.free(each);
@@ -166,7 +171,8 @@ export class CsvFeed {
   }
 
   private submit(tapes: readonly Tape[], position: number): Job {
-    return this.session.pool.submit(this.stage, { kind: "csv", tapes, position, epoch: this.epoch }, 0);
+    const kept = this.scan.kept !== undefined;
+    return this.session.pool.submit(this.stage, { kind: "csv", tapes, position, epoch: this.epoch, kept }, 0);
   }
 
   private accept(outcome: Outcome): ScanReport {
@@ -181,16 +187,29 @@ export class CsvFeed {
     return scan;
   }
 
-  private restOf(tapes: readonly Tape[], start: number): Tape {
+  private keep(tapes: readonly Tape[], position: number, { rows, rest, checksum }: ScanReport): void {
+    if (checksum === null || rows === 0) return;
+    const all = tapes.reduce((sum, tape) => sum + tape.bytes, 0);
+    const bytes = rest?.start ?? all;
+    const { input, bytes: last } = tapes[tapes.length - 1];
+    const tape = input
+      ? { pages: [], bytes, input: { ...input, offset: input.offset + last - all } }
+      : this.copyOf(tapes, 0, bytes, true);
+    this.scan.kept?.push({ tape, rows, position, checksum });
+  }
+
+  /** A stretch of the tapes, taken end to end. */
+  private copyOf(tapes: readonly Tape[], from: number, to: number, lasting: boolean): Tape {
     const { store } = this.session;
-    const rest = emptyTape();
-    let skipped = start;
+    const copy = emptyTape();
+    let passed = 0;
     for (const tape of tapes) {
-      const bytes = Buffer.allocUnsafe(Math.max(0, tape.bytes - skipped));
-      store.read(tape, skipped, tape.bytes, bytes, 0);
-      store.append(rest, bytes, 0, bytes.length, { step: this.scan.step.id, lasting: false });
-      skipped = Math.max(0, skipped - tape.bytes);
+      const [start, end] = [Math.max(0, from - passed), Math.min(tape.bytes, to - passed)];
+      const bytes = Buffer.allocUnsafe(Math.max(0, end - start));
+      store.read(tape, start, end, bytes, 0);
+      store.append(copy, bytes, 0, bytes.length, { step: this.scan.step.id, lasting });
+      passed += tape.bytes;
     }
-    return rest;
+    return copy;
   }
 }

@@ -41,8 +41,14 @@ export type HolderSpec =
   | { readonly kind: "none" };
 
 export type Task =
-  /** For `position` and `epoch`, see `TaskPlace`. */
-  | { readonly kind: "csv"; readonly tapes: readonly Tape[]; readonly position: number; readonly epoch: number }
+  /** For `position` and `epoch`, see `TaskPlace`. A chunk that is `kept` will be read again. */
+  | {
+      readonly kind: "csv";
+      readonly tapes: readonly Tape[];
+      readonly position: number;
+      readonly epoch: number;
+      readonly kept: boolean;
+    }
   | { readonly kind: "rows"; readonly rows: readonly (readonly Value[])[]; readonly position: number }
   | { readonly kind: "records"; readonly pieces: readonly Piece[]; readonly position: number; readonly frees: boolean }
   | { readonly kind: "merge"; readonly range: KeyRange; readonly step: number }
@@ -66,6 +72,8 @@ export interface ScanReport {
   readonly rest: { readonly start: number; readonly quoteLine: number } | null;
   readonly strays: readonly StrayField[];
   readonly respelled: readonly number[];
+  /** Of the finished records, if the task asked for it. */
+  readonly checksum: number | null;
 }
 
 export interface Outcome {

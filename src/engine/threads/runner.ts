@@ -1,6 +1,7 @@
 import { TransomError } from "../../types/error.ts";
 import type { Budget } from "../budget.ts";
 import type { Context, Piece, TaskPlace } from "../context.ts";
+import { checksumOf, isKeptChunk, type KeptChunk, requireUnchanged } from "../csv/kept-chunks.ts";
 import { CsvScanner, StrayField } from "../csv/scanner.ts";
 import { HeldRows } from "../holders/held-rows.ts";
 import type { Holder } from "../holders/holder.ts";
@@ -27,6 +28,7 @@ class Instance {
   private readonly feeder: Feeder;
   private readonly merger: Merger;
   private readonly input: Block;
+  private readonly beside: Block;
 
   constructor({ csv, links, serial }: Stage, context: Context) {
     const { region, meter } = context;
@@ -36,6 +38,7 @@ class Instance {
     this.scope = {
       csv: scanner,
       beside: 0,
+      besideEnd: 0,
       order: new OrderCheck(region),
       answers: new Map(),
       rows: [],
@@ -58,6 +61,7 @@ class Instance {
     this.feeder = new Feeder(region, this.head);
     this.merger = new Merger(context, context.budget.merge);
     this.input = new Block(region);
+    this.beside = new Block(region);
   }
 
   run(task: Task): Pick<Outcome, "scan" | "order"> {
@@ -78,13 +82,14 @@ class Instance {
         head.accept(0, task.rows.length);
         break;
       case "records":
-        for (const { tape, beside } of task.pieces) {
+        for (const piece of task.pieces) {
           if (context.satisfied) break;
-          if (beside) {
-            this.scope.beside = this.load([beside]) - beside.bytes;
-            store.free(beside);
-          }
-          this.feeder.feedTape(store, tape);
+          const { tape, beside = [] } = piece;
+          this.scope.besideEnd = this.load(beside, this.beside);
+          this.scope.beside = this.beside.start;
+          for (const each of beside) store.free(each);
+          if (isKeptChunk(piece)) this.scanAgain(piece);
+          else this.feeder.feedTape(store, tape);
           if (task.frees) store.free(tape);
         }
         break;
@@ -105,9 +110,9 @@ class Instance {
     }
   }
 
-  /** Reads tapes into the input buffer, and returns where they end. */
-  private load(tapes: readonly Tape[]): number {
-    let end = this.input.ensure(tapes.reduce((sum, tape) => sum + tape.bytes, 0));
+  /** Reads tapes into a block, and returns where they end. */
+  private load(tapes: readonly Tape[], block: Block): number {
+    let end = block.ensure(tapes.reduce((sum, tape) => sum + tape.bytes, 0));
     for (const tape of tapes) {
       this.context.store.read(tape, 0, tape.bytes, heap.bytes, end);
       end += tape.bytes;
@@ -115,17 +120,31 @@ class Instance {
     return end;
   }
 
-  private scan({ tapes, epoch }: Extract<Task, { kind: "csv" }>): ScanReport | null {
+  private scan({ tapes, epoch, kept }: Extract<Task, { kind: "csv" }>): ScanReport | null {
     const { csv } = this.scope;
     if (!csv) return null;
-    const end = this.load(tapes);
+    const end = this.load(tapes, this.input);
     this.scope.epoch = epoch;
     csv.strays.clear();
     csv.respelled.clear();
-    csv.open(this.input.start, end);
-    while (csv.splitMore()) this.head.accept(0, 0);
-    const { rows, line, emptyRows, rest } = csv;
-    return { rows, lines: line, emptyRows, rest, strays: [...csv.strays.values()], respelled: [...csv.respelled] };
+    this.feedChunk(end);
+    const { rows, line, emptyRows, rest, base } = csv;
+    const checksum = kept ? checksumOf(base, rest ? base + rest.start : end) : null;
+    const [strays, respelled] = [[...csv.strays.values()], [...csv.respelled]];
+    return { rows, lines: line, emptyRows, rest, strays, respelled, checksum };
+  }
+
+  private scanAgain(chunk: KeptChunk): void {
+    const end = this.load([chunk.tape], this.input);
+    requireUnchanged(chunk, this.input.start, end);
+    this.scope.position = chunk.position;
+    this.feedChunk(end);
+  }
+
+  private feedChunk(end: number): void {
+    const { csv } = this.scope;
+    csv?.open(this.input.start, end);
+    while (csv?.splitMore()) this.head.accept(0, 0);
   }
 }
 

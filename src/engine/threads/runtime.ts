@@ -71,8 +71,9 @@ const RUNTIME = {
 /** What the links of one stage share in one thread. */
 export interface StageScope extends TaskPlace {
   readonly csv: CsvScanner | null;
-  /** The address of what is unread of the current piece's `beside`. */
+  /** The addresses of what is unread of the current piece's `beside`. */
   beside: number;
+  besideEnd: number;
   readonly order: OrderCheck;
   /** The answers of held rows, by column. */
   readonly answers: Map<number, NumberList | TextList>;

@@ -109,7 +109,9 @@ class CsvTable implements Table, Guesses {
 
   source(): Source {
     const bytes = this.inputs.reduce((sum, input) => sum + (input.whole ? input.head.length : input.bytes), 0);
-    return { kind: "csv", bytes, layout: this.layout(), open: () => this.parts() };
+    const isPlain = this.inputs.every((input) => input.isPlain) && !this.header.padded && !this.header.trailing;
+    const plainFiles = isPlain ? this.inputs.length : undefined;
+    return { kind: "csv", bytes, layout: this.layout(), plainFiles, open: () => this.parts() };
   }
 
   csv(): CsvFile {
