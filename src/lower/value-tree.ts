@@ -4,54 +4,63 @@
  *
  * A value whose last copy leaves keeps its node. When most nodes are like that, the tree is built anew.
  */
-import type { State } from "../functions/aggregate.ts";
 import * as k from "../kernel/build.ts";
-import type { Block, Expr, Item, List, Statement, Variable } from "../kernel/syntax.ts";
+import type { Block, Expr, Item, List, Variable } from "../kernel/syntax.ts";
 import { type CallBuilder, increment } from "./builder.ts";
 import { type FramedCall, lowerFrame } from "./frame.ts";
-import { assignParts, itemsAt, mapParts, type Parts, partName, settle } from "./states.ts";
 
-/** What each node knows about the values below it. */
-export interface Measure {
-  readonly empty: State;
-  /** `value` is a variable, and `copies` is positive. */
-  readonly of: (value: Expr, copies: Expr) => State;
-  readonly combine: (lower: State, higher: State) => State;
+/** Code that keeps a result up to date, for each thing that happens in the tree. `change` is 1 or -1. */
+export interface Summary {
+  emptied?(): Block;
+  /** The search for a value that is added or removed turns left at this node. */
+  wentLeft?(node: Variable, change: Variable): Block;
+  created?(node: Variable): Block;
+  /** A new node, which was on this side of its parent, has taken the parent's place. */
+  rotated?(node: Variable, parent: Variable, side: Variable): Block;
+  /** Last of all, with the node's new number of copies. It may overwrite `node`. */
+  changed(node: Variable, copies: Variable, change: Variable): Block;
 }
 
 /** Node 0 stands for no node. Its left child is the root. */
-const NONE = k.index(0);
-const LEFT = k.index(0);
+export const NONE = k.index(0);
+export const LEFT = k.index(0);
 const RIGHT = k.index(1);
 const SPARE_NODES = 16;
 
 export class ValueTree {
-  readonly values: List;
-  readonly copies: List;
-  readonly measures: Parts<List>;
   private readonly builder: CallBuilder;
-  private readonly measure: Measure;
+  private readonly source: Expr;
+  private readonly values: List;
+  private readonly counts: List;
   private readonly children: List;
   private readonly parents: List;
   private readonly priorities: List;
   private readonly nodes: Variable;
   private readonly seed: Variable;
 
-  /** After this, the tree holds the frame of the row being answered. NULLs are left out. */
-  constructor(builder: CallBuilder, call: FramedCall, value: Expr, measure: Measure) {
+  constructor(builder: CallBuilder, source: Expr) {
     this.builder = builder;
-    this.measure = measure;
-    this.values = builder.list("nodeValues", value.type);
-    this.copies = builder.list("copies", k.INDEX);
+    this.source = source;
+    this.values = builder.list("nodeValues", source.type);
+    this.counts = builder.list("copies", k.INDEX);
     this.children = builder.list("children", k.INDEX);
     this.parents = builder.list("parents", k.INDEX);
     this.priorities = builder.list("priorities", k.INDEX);
-    this.measures = mapParts(measure.empty, (part, name) => builder.list(partName("subtree", name), part.type));
     this.nodes = builder.state("nodes", k.index(0));
     this.seed = builder.state("seed", k.index(1));
-    builder.kernel.reset.push(k.assign(this.root, NONE), ...assignParts(itemsAt(this.measures, NONE), measure.empty));
-    const absent: Expr = { kind: "constant", type: value.type, value: null };
-    this.follow(call, builder.remember("rows", k.choose(builder.passes(call.filter), value, absent)));
+    builder.kernel.reset.push(k.assign(this.root, NONE));
+  }
+
+  value(node: Expr): Item {
+    return k.item(this.values, node);
+  }
+
+  copies(node: Expr): Item {
+    return k.item(this.counts, node);
+  }
+
+  parent(node: Expr): Item {
+    return k.item(this.parents, node);
   }
 
   get root(): Item {
@@ -70,13 +79,16 @@ export class ValueTree {
     return k.item(this.children, k.plus(k.times(node, 2), side));
   }
 
-  /** Moves the ends of each span a row at a time, and adds or removes that row's value. */
-  private follow(call: FramedCall, rows: List): void {
-    const { builder, nodes } = this;
+  /** After this, the tree holds the frame of the row being answered, without NULLs. Its ends move a row at a time. */
+  follow(call: FramedCall, summary: Summary): void {
+    const { builder, nodes, source } = this;
+    const absent: Expr = { kind: "constant", type: source.type, value: null };
+    const rows = builder.remember("rows", k.choose(builder.passes(call.filter), source, absent));
     const { spans, fromFirstRow, retreats, floor } = lowerFrame(builder, call);
     const width = builder.state("width", k.index(0));
     const wasteful = builder.let("wasteful", k.less(k.plus(k.times(width, 2), SPARE_NODES), nodes));
-    builder.onAnswer(...k.when(wasteful, [k.assign(nodes, NONE), k.assign(width, NONE), k.assign(this.root, NONE)]));
+    const empty = [k.assign(nodes, NONE), k.assign(width, NONE), k.assign(this.root, NONE)];
+    builder.onAnswer(...k.when(wasteful, [...empty, ...(summary.emptied?.() ?? [])]));
     for (const { start, end: reach } of spans) {
       const end = builder.let("stop", k.greatest(start, reach));
       const from = builder.state("from", k.index(1));
@@ -104,35 +116,49 @@ export class ValueTree {
           ...k.when(k.less(to, end), forward(to, 1), others),
           k.declare(value, k.item(rows, row)),
           k.assign(width, k.plus(width, change)),
-          ...k.when(k.not(k.isNull(value)), this.adjust(value, change)),
+          ...k.when(k.not(k.isNull(value)), this.adjust(value, change, summary)),
         ]),
       );
     }
     if (!fromFirstRow) builder.onAnswer(k.release(rows, floor));
   }
 
-  private adjust(value: Variable, change: Variable): Block {
-    const { builder, values, copies, parents } = this;
-    const node = builder.local("node", k.INDEX);
-    const parent = builder.local("parent", k.INDEX);
-    const side = builder.local("side", k.INDEX);
+  private adjust(value: Variable, change: Variable, summary: Summary): Block {
+    const { builder } = this;
+    const [node, parent, side, copies] = ["node", "parent", "side", "held"].map((role) => builder.local(role, k.INDEX));
+    const met = builder.local("met", value.type);
+    const searching = builder.local("searching", k.FLAG);
+    const turn = [
+      ...k.when(
+        k.less(value, met),
+        [k.assign(side, LEFT), ...(summary.wentLeft?.(node, change) ?? [])],
+        [k.assign(side, RIGHT)],
+      ),
+      k.assign(parent, node),
+      k.assign(node, this.child(node, side)),
+    ];
     return [
       k.declare(node, this.root),
       k.declare(parent, NONE),
       k.declare(side, LEFT),
-      k.loop(k.and(k.less(NONE, node), k.not(k.same(k.item(values, node), value))), [
-        k.assign(parent, node),
-        k.assign(side, k.choose(k.less(value, k.item(values, node)), LEFT, RIGHT)),
-        k.assign(node, this.child(node, side)),
+      k.declare(searching, k.flag(true)),
+      k.loop(k.and(searching, k.less(NONE, node)), [
+        k.declare(met, this.value(node)),
+        ...k.when(k.same(met, value), [k.assign(searching, k.flag(false))], turn),
       ]),
-      ...k.when(k.same(node, NONE), this.insert(node, parent, side, value)),
-      k.assign(k.item(copies, node), k.plus(k.item(copies, node), change)),
-      k.loop(k.less(NONE, node), [...this.remeasure(node), k.assign(node, k.item(parents, node))]),
+      ...k.when(searching, this.insert({ node, parent, side }, value, summary)),
+      k.declare(copies, k.plus(this.copies(node), change)),
+      k.assign(this.copies(node), copies),
+      ...summary.changed(node, copies, change),
     ];
   }
 
   /** Adds a leaf, and rotates it up past every parent of lower priority. */
-  private insert(node: Variable, parent: Variable, side: Variable, value: Variable): Block {
+  private insert(
+    { node, parent, side }: Record<"node" | "parent" | "side", Variable>,
+    value: Variable,
+    summary: Summary,
+  ): Block {
     const { builder, nodes, seed, parents, priorities } = this;
     const above = builder.local("above", k.INDEX);
     const inner = builder.local("inner", k.INDEX);
@@ -147,37 +173,22 @@ export class ValueTree {
       // The "minimal standard" generator of Park and Miller; its product stays exact in a double.
       k.assign(seed, k.remainder(k.times(seed, 48271), 2147483647)),
       k.assign(k.item(priorities, node), seed),
-      k.assign(k.item(this.values, node), value),
-      k.assign(k.item(this.copies, node), NONE),
+      k.assign(this.value(node), value),
+      k.assign(this.copies(node), NONE),
       k.assign(this.left(node), NONE),
       k.assign(this.right(node), NONE),
       ...link(parent, side, node),
+      ...(summary.created?.(node) ?? []),
       k.loop(k.and(k.less(NONE, parent), k.less(k.item(priorities, parent), seed)), [
         k.declare(above, k.item(parents, parent)),
         k.declare(inner, this.child(node, k.minus(RIGHT, side))),
         ...link(parent, side, inner),
         ...link(node, k.minus(RIGHT, side), parent),
-        ...this.remeasure(parent),
+        ...(summary.rotated?.(node, parent, side) ?? []),
         k.assign(side, sideOf(parent, above)),
         ...link(above, side, node),
         k.assign(parent, above),
       ]),
     ];
-  }
-
-  private remeasure(node: Variable): Block {
-    const { builder, measure, measures } = this;
-    const block: Statement[] = [];
-    const named = (role: string, state: State): State => settle(builder, role, state, block);
-    const { value, copies } = named("node", { value: k.item(this.values, node), copies: k.item(this.copies, node) });
-    const present = measure.of(value, copies);
-    const own = named(
-      "own",
-      mapParts(measure.empty, (none, part) => k.choose(k.less(0, copies), present[part], none)),
-    );
-    const lower = named("lower", itemsAt(measures, this.left(node)));
-    const higher = named("higher", itemsAt(measures, this.right(node)));
-    const whole = measure.combine(named("upToOwn", measure.combine(lower, own)), higher);
-    return [...block, ...assignParts(itemsAt(measures, node), whole)];
   }
 }
