@@ -31,6 +31,12 @@ function alone(query, input, ...more) {
   return measure("transom", transom(query, input, ...more));
 }
 
+function growthOf(small, large) {
+  const times = (shorter, longer) => (longer.seconds / shorter.seconds).toFixed(1);
+  const rounds = small.map((run, round) => times(run, large[round]));
+  return `${times(median(small), median(large))} times as long (by round: ${rounds.join(", ")})`;
+}
+
 const BENCHMARKS = {
   speed: () =>
     race(
@@ -55,19 +61,27 @@ const BENCHMARKS = {
     const sizes = [rows, 10 * rows];
     let agreed = true;
     for (const { name, path } of queries(flags.only ?? "")) {
-      const seconds = [];
-      for (const size of sizes) {
-        const input = table(size, "--skew");
-        const runs = Array.from({ length: size === rows ? options.runs : 1 }, () => alone(path, input, ...limit));
-        const limited = { ...median(runs), megabytes: Math.max(...runs.map(({ megabytes }) => megabytes)) };
-        const bytes = await digest();
+      const inputs = sizes.map((size) => table(size, "--skew"));
+      const [runs, digests] = [sizes.map(() => []), []];
+      // The sizes take turns, since the machine's speed drifts.
+      for (let round = 0; round < options.runs; round++) {
+        for (const [place, input] of inputs.entries()) {
+          runs[place].push(alone(path, input, ...limit));
+          digests[place] ??= await digest();
+        }
+      }
+      for (const [place, input] of inputs.entries()) {
+        const megabytes = Math.max(...runs[place].map((run) => run.megabytes));
         const free = alone(path, input);
-        const same = bytes === (await digest());
+        const same = digests[place] === (await digest());
         agreed &&= same;
-        seconds.push(limited.seconds);
-        const cells = [`limited ${shown(limited)}`, `default ${shown(free)}`, same ? "same bytes" : "BYTES DIFFER"];
-        if (size !== rows) cells.push(`${(seconds[1] / seconds[0]).toFixed(1)} times as long`);
-        console.log(`${name.padEnd(24)} ${String(size).padStart(8)} rows | ${cells.join(" | ")}`);
+        const cells = [
+          `limited ${shown({ ...median(runs[place]), megabytes })}`,
+          `default ${shown(free)}`,
+          same ? "same bytes" : "BYTES DIFFER",
+        ];
+        if (place > 0) cells.push(growthOf(...runs));
+        console.log(`${name.padEnd(24)} ${String(sizes[place]).padStart(8)} rows | ${cells.join(" | ")}`);
       }
     }
     return agreed;
