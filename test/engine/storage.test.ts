@@ -4,7 +4,7 @@ import { shareOut } from "../../src/engine/budget.ts";
 import { Block, Region } from "../../src/engine/storage/heap.ts";
 import { NumberList } from "../../src/engine/storage/lists.ts";
 import { PageSet } from "../../src/engine/storage/page-set.ts";
-import { SpillFiles } from "../../src/engine/storage/spill-files.ts";
+import { FIRST_BAND, LOOSE, PASSING, SpillFiles } from "../../src/engine/storage/spill-files.ts";
 import { Store } from "../../src/engine/storage/store.ts";
 import { scratch } from "../scratch.ts";
 
@@ -42,12 +42,12 @@ test.each([true, false])(
         files.write(page, 0, Buffer.from(String(page).padStart(8)));
         return page;
       });
-    const [first, second] = [fill(0), fill(1)];
+    const [first, second] = [fill(FIRST_BAND), fill(FIRST_BAND + 1)];
     expect(open()).toBe(4);
     for (const page of first) files.free(page);
     expect(open()).toBe(2);
     const read = Buffer.alloc(8);
-    for (const page of [...second, ...fill(2)]) {
+    for (const page of [...second, ...fill(LOOSE)]) {
       files.read(page, 0, read, 0, 8);
       expect(Number(read.toString())).toBe(page);
     }
@@ -55,6 +55,19 @@ test.each([true, false])(
     expect(open()).toBe(0);
   },
 );
+
+test("pages with no band fill the gaps of a merge, but not those of passing pages", async () => {
+  const files = new SpillFiles(SpillFiles.share(8, scratch({}), false));
+  const take = (lane, length) => Array.from({ length }, () => files.take(lane));
+  const passing = take(PASSING, 500);
+  const gaps = take(FIRST_BAND, 1500).filter((_, place) => place % 3 === 0);
+  for (const page of [...passing, ...gaps]) files.free(page);
+  expect(gaps).not.toContain(files.take(FIRST_BAND + 1));
+  expect(take(LOOSE, 500)).toEqual(gaps);
+  expect(passing).not.toContain(files.take(LOOSE));
+  expect(take(PASSING, 500)).toEqual(passing);
+  await files.close();
+});
 
 test("blocks never overlap, and freed ones join up again", () => {
   const lowestLarge = () => {

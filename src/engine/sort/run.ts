@@ -46,6 +46,7 @@ const tally = new Block(new Region()).start;
 export class RunWriter {
   private readonly context: Context;
   private readonly step: number;
+  /** 0 if it is not known. */
   private readonly expectedBytes: number;
   private readonly shapes: number;
   private readonly gap: number;
@@ -57,7 +58,7 @@ export class RunWriter {
   private rows = 0;
   private staged = 0;
 
-  constructor(context: Context, step: number, shapes: number, { gap = Infinity, expectedBytes = Infinity } = {}) {
+  constructor(context: Context, step: number, shapes: number, { gap = Infinity, expectedBytes = 0 } = {}) {
     this.context = context;
     this.step = step;
     this.expectedBytes = expectedBytes;
@@ -95,7 +96,7 @@ export class RunWriter {
 
   private store(length: number): void {
     const { store, staging } = this.context;
-    const band = Math.floor((BANDS * this.tape.bytes) / (this.expectedBytes + 1));
+    const band = this.expectedBytes > 0 ? Math.floor((BANDS * this.tape.bytes) / (this.expectedBytes + 1)) : undefined;
     store.append(this.tape, heap.bytes, staging.start, staging.start + length, {
       step: this.step,
       lasting: true,

@@ -35,6 +35,10 @@ export class PageSet {
     return this.words[USED];
   }
 
+  get hasGap(): boolean {
+    return this.used < this.made;
+  }
+
   take(): number {
     const { words } = this;
     if (words[USED]++ === words[MADE]) return ++words[MADE];

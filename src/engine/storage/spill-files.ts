@@ -11,12 +11,19 @@ const SET_BYTES = PageSet.bytesFor(MOST_PAGES);
 /** A file that never had this many pages stays open when it is empty, since it will soon be wanted again. */
 const WORTH_CLOSING = 256;
 
+const NOT_OPEN = 0;
+/** The lane of pages that only pass from one stage to the next. Its files stay open, since they are soon wanted again. */
+export const PASSING = 1;
+/** The lane of lasting pages that have no band. They first fill the gaps that other lasting pages left. */
+export const LOOSE = 2;
+export const FIRST_BAND = 3;
+
 /** Later files are larger, so that a few hundred hold terabytes. */
 const capacityOf = (file: number): number => Math.min(MOST_PAGES, 1024 << (file >> 5));
 
 /** What threads share. */
 export interface SpillHandle {
-  /** By file: its lane plus 1, or 0 if it is not open. */
+  /** Both by file. */
   readonly lanes: Int32Array;
   readonly descriptors: Int32Array;
   /** Null when there is one thread, which then makes each on first use. A small query should reserve nothing. */
@@ -47,21 +54,21 @@ export class SpillFiles {
   }
 
   take(lane: number): number {
-    const { lanes } = this.handle;
-    let file = lanes.indexOf(lane + 1);
-    while (file >= 0 && this.pagesOf(file).used === capacityOf(file)) file = lanes.indexOf(lane + 1, file + 1);
+    let file = lane === LOOSE ? this.fileWithGap() : -1;
+    if (file < 0) file = this.fileWithRoom(lane);
     if (file < 0) file = this.attempt(() => this.open(lane));
     return file * MOST_PAGES + this.pagesOf(file).take();
   }
 
   free(page: number): void {
+    const { lanes, descriptors } = this.handle;
     const file = fileOf(page);
     const pages = this.pagesOf(file);
     pages.free(page - file * MOST_PAGES);
-    if (pages.used > 0 || pages.made < WORTH_CLOSING) return;
-    this.handle.lanes[file] = 0;
+    if (pages.used > 0 || pages.made < WORTH_CLOSING || lanes[file] === PASSING) return;
+    lanes[file] = NOT_OPEN;
     // In the background, since the file system may take seconds. Nothing in the file is wanted, so no fault matters.
-    this.closing.push(promisify(close)(this.handle.descriptors[file]).catch(() => {}));
+    this.closing.push(promisify(close)(descriptors[file]).catch(() => {}));
   }
 
   write(page: number, offset: number, source: Buffer): void {
@@ -86,9 +93,18 @@ export class SpillFiles {
   /** Call this once no other thread runs. */
   async close(): Promise<void> {
     const { lanes, descriptors } = this.handle;
-    for (const [file, lane] of lanes.entries()) if (lane > 0) closeSync(descriptors[file]);
-    lanes.fill(0);
+    for (const [file, lane] of lanes.entries()) if (lane !== NOT_OPEN) closeSync(descriptors[file]);
+    lanes.fill(NOT_OPEN);
     await Promise.all(this.closing);
+  }
+
+  /** Writing over a page that was just read costs the system less than a new page does, and takes no more disk. */
+  private fileWithGap(): number {
+    return this.handle.lanes.findIndex((lane, file) => lane >= LOOSE && this.pagesOf(file).hasGap);
+  }
+
+  private fileWithRoom(wanted: number): number {
+    return this.handle.lanes.findIndex((lane, file) => lane === wanted && this.pagesOf(file).used < capacityOf(file));
   }
 
   private positionOf(page: number): number {
@@ -104,11 +120,11 @@ export class SpillFiles {
   /** The file loses its name at once, so nothing is left behind however the process ends. */
   private open(lane: number): number {
     const { lanes, descriptors, tempDir } = this.handle;
-    const file = lanes.indexOf(0);
+    const file = lanes.indexOf(NOT_OPEN);
     if (file < 0) throw new Error(`all ${MOST_FILES} are full`);
     const path = join(tempDir, `transom-${process.pid}-${Math.random().toString(36).slice(2)}.spill`);
     descriptors[file] = openSync(path, "wx+", 0o600);
-    lanes[file] = lane + 1;
+    lanes[file] = lane;
     unlinkSync(path);
     this.pagesOf(file).restart();
     return file;

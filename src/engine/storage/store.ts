@@ -3,7 +3,7 @@ import { TransomError } from "../../types/error.ts";
 import type { Budget } from "../budget.ts";
 import { type InputPlace, onInput, readInput } from "./input-file.ts";
 import { PageSet } from "./page-set.ts";
-import { SpillFiles, type SpillHandle } from "./spill-files.ts";
+import { FIRST_BAND, LOOSE, PASSING, SpillFiles, type SpillHandle } from "./spill-files.ts";
 
 /** A sequence of bytes in the store. It is plain data, which any thread may read and free. */
 export interface Tape {
@@ -136,12 +136,11 @@ export class Store {
     await this.files.close();
   }
 
-  private allocate({ lasting, band = 0 }: Owner): number {
+  private allocate({ lasting, band }: Owner): number {
     const { memoryPages } = this.handle;
     const reserved = lasting ? Math.min(memoryPages * PASSING_SHARE, PASSING_PAGES) : 0;
-    return this.locked(() =>
-      this.memory.used < memoryPages - reserved ? this.memory.take() : -this.files.take(lasting ? 1 + band : 0),
-    );
+    const lane = band !== undefined ? FIRST_BAND + band : lasting ? LOOSE : PASSING;
+    return this.locked(() => (this.memory.used < memoryPages - reserved ? this.memory.take() : -this.files.take(lane)));
   }
 
   private writePage(page: number, offset: number, source: Buffer): void {
