@@ -151,6 +151,13 @@ describe("on the user's data", () => {
     await expect(verify(RANKED, SCORES, "--sorted-by", "team")).rejects.toMatchObject({ code: "data" });
   });
 
+  test("padding past its limit stops verify only where it stops a run", async () => {
+    const csv = "s,n\na,9223372036854775807\n";
+    await expect(verify("SELECT lpad(s, n, 'x') FROM t", csv)).rejects.toThrow("cannot pad");
+    const unread = "SELECT lag(s) IGNORE NULLS OVER (ORDER BY n) FROM (SELECT *, rpad(s, n, 'x') AS padded FROM t)";
+    expect(await verify(unread, csv)).toMatchObject({ status: 0, text: expect.stringContaining("No difference") });
+  });
+
   test("a table too large for brute force is cut, and verify says so", async () => {
     const csv = `v\n${Array.from({ length: 8000 }, (_, index) => index).join("\n")}\n`;
     const { status, text } = await verify("SELECT lag(v) IGNORE NULLS OVER (ORDER BY v) FROM t", csv);

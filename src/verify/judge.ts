@@ -103,6 +103,7 @@ export class Judge {
       const comparison: Comparison = { oracle, columns: this.columns, expected: rows, actual: outcome.rows };
       return this.#verdict(comparison, new Doubts(this.query, findings, stableTies));
     }
+    if (outcome.error.code === "limit" && findings.passesLimit) return SAME;
     if (outcome.error.code === "overflow" || outcome.error.code === "data") {
       if (findings.failure) return SAME;
       // Another order of ties may bring other values together.

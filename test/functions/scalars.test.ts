@@ -108,6 +108,10 @@ describe("with d = 2024-01-31 and ts = 2024-03-03 23:59:01.5", () => {
     date('now') => !same rows
     random() => !same rows
     printf('%c', n) => !%c
+    printf('%0999999999d', n) => !wider than 65536
+    printf('%-65537s', s) => !wider than 65536
+    printf('%.99999999999s', s) => !wider than 65536
+    length(printf('%065536d', n)) => 65536
     printf(s, n) => !must be a string literal
     left(s, -2) || right(s, 2) || right(s, -5) => abcdeff
     lpad(s, 9, 'x🌲') || rpad(s, 2) => x🌲xabcdefab

@@ -51,6 +51,7 @@ interface Directive {
 }
 
 const MOST_PRECISION = 90;
+const MOST_WIDTH = 65_536;
 
 function typeFor(letter: string): SqlType | undefined {
   if (/[dixXo]/.test(letter)) return INTEGER;
@@ -66,6 +67,11 @@ export function parseFormat(format: string): (string | Directive)[] {
       if (takes === undefined || (takes !== TEXT && (flags.includes("!") || (precision ?? 0) > MOST_PRECISION))) {
         throw new TransomError("unsupported", `the printf directive ${all} is not supported`, {
           hint: "Use %d, %x, %o, %f, %e, %g, %s, %q or %Q, with a width, a precision and the flags - + 0 , or a space.",
+        });
+      }
+      if (Math.max(Number(width), precision ?? 0) > MOST_WIDTH) {
+        throw new TransomError("limit", `the printf directive ${all} is wider than ${MOST_WIDTH} characters`, {
+          hint: "Use lpad, rpad or left for longer text.",
         });
       }
       return { flags, width: Number(width), precision, letter, takes };

@@ -23,11 +23,18 @@ export class Findings {
    * exact value after an overflow and with NULL after anything else.
    */
   failure: string | null = null;
+  /** Whether a value passes a stated limit, at which a run may stop too. */
+  passesLimit = false;
   #work = 0;
 
   fail(reason: string): null {
     this.failure ??= reason;
     return null;
+  }
+
+  passLimit(reason: string): null {
+    this.passesLimit = true;
+    return this.fail(reason);
   }
 
   checked(integer: bigint): bigint {

@@ -25,9 +25,16 @@ function trimming(start: boolean, end: boolean): Strict[string] {
   };
 }
 
-function padding([text, width, fill]: readonly Known[]): [kept: string, filler: string] {
-  const lacking = Math.max(0, Number(width) - characters(text).length);
-  return [within(text, 1, Number(width) + 1), within(String(fill).repeat(lacking), 1, lacking + 1)];
+const LONGEST_PADDING = 2 ** 24;
+
+function padding(side: "left" | "right"): Strict[string] {
+  return ([text, width, fill], { findings }) => {
+    const lacking = Math.max(0, Number(width) - characters(text).length);
+    if (lacking > LONGEST_PADDING) return findings.passLimit("padding is too long");
+    const repeats = fill === "" ? 0 : Math.ceil(lacking / characters(fill).length);
+    const [kept, filler] = [within(text, 1, Number(width) + 1), within(String(fill).repeat(repeats), 1, lacking + 1)];
+    return side === "left" ? filler + kept : kept + filler;
+  };
 }
 
 const literally = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
@@ -80,8 +87,8 @@ export const TEXTS: Strict = {
   ltrim: trimming(true, false),
   rtrim: trimming(false, true),
   trim: trimming(true, true),
-  lpad: (args) => padding(args).reverse().join(""),
-  rpad: (args) => padding(args).join(""),
+  lpad: padding("left"),
+  rpad: padding("right"),
   instr: ([text, part]) => {
     const at = String(text).indexOf(String(part));
     return BigInt(at < 0 ? 0 : characters(String(text).slice(0, at)).length + 1);
